@@ -7,6 +7,7 @@ import { Line } from '../../store/line';
 import { readCertificate } from '../pem';
 import { guardedConnector } from './address-guard';
 import { Exchange, TimedOut, type Answer } from './exchange';
+import { sharingLookups } from './shared-lookups';
 
 export interface Post {
   origin: string;
@@ -70,7 +71,7 @@ export class HttpClient implements OnApplicationShutdown {
     const timeout = this.config.deliveryTimeoutSeconds * 1000;
     // SNS speaks HTTP/1.1 to subscribers.
     const allowH2 = false;
-    const connect = guardedConnector(lookup, (guardedLookup) =>
+    const connect = guardedConnector(sharingLookups(lookup), (guardedLookup) =>
       buildConnector({ lookup: guardedLookup, secureContext, timeout, allowH2 }),
     );
     return (this.agent = new Agent({
