@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { getPriority } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith } from '../provisioning/folders';
@@ -30,4 +31,14 @@ test('serve and probe load neither the other commands nor the console', async ()
   expect(loading('Emptied the space')).toEqual(['reset']);
   expect(loading('frame-ancestors')).toEqual(['serve']);
   expect(loading('Skip to content')).toEqual([]);
+});
+
+test.runIf(process.platform === 'linux')('serve ranks the threads that sign below its event loop', async () => {
+  const { child, output } = launch(process.execPath, [FANLET, 'serve', '--port', '0']);
+  await expect.poll(() => output.stdout).toContain('Console:');
+  const tasks = `/proc/${child.pid}/task`;
+  const pool = readdirSync(tasks).filter((id) => readFileSync(`${tasks}/${id}/comm`, 'utf8').startsWith('libuv'));
+  expect(pool).toHaveLength(4);
+  expect(getPriority(child.pid)).toBe(getPriority());
+  for (const id of pool) expect(getPriority(Number(id))).toBeGreaterThan(getPriority());
 });
