@@ -18,6 +18,33 @@ describe.each(STORES)('topics and subscriptions, on %s', (store) => {
     expect((await aws.sns.getTopicAttributes({ TopicArn: topic })).Attributes!.SubscriptionsConfirmed).toBe('1');
   });
 
+  test("creating, subscribing and deleting act on what the other replica has just done, though one's own copy is behind", async () => {
+    const one = fanlet.aws();
+    const other = one.via({ url: fanlet.otherUrl });
+    const topics = async () => (await other.sns.listTopics({})).Topics;
+
+    const TopicArn = await one.topic('orders');
+    await other.sns.deleteTopic({ TopicArn });
+    await expect(one.subscribe(TopicArn, queueArn('billing'))).rejects.toThrow('Topic does not exist');
+    await other.topic('orders');
+    await one.sns.deleteTopic({ TopicArn });
+    expect(await topics()).toEqual([]);
+
+    await one.topic('orders');
+    await other.sns.deleteTopic({ TopicArn });
+    await one.topic('orders');
+    expect(await topics()).toEqual([{ TopicArn }]);
+
+    const SubscriptionArn = await one.subscribe(TopicArn, queueArn('billing'));
+    await other.sns.unsubscribe({ SubscriptionArn });
+    expect(await one.subscribe(TopicArn, queueArn('billing'))).not.toBe(SubscriptionArn);
+
+    const { QueueUrl } = await one.sqs.createQueue({ QueueName: 'billing' });
+    await other.sqs.deleteQueue({ QueueUrl });
+    await one.sqs.createQueue({ QueueName: 'billing' });
+    expect((await other.sqs.listQueues({})).QueueUrls).toHaveLength(1);
+  });
+
   test('changes made at once to one topic are all kept', async () => {
     const aws = fanlet.aws();
     const replicas = [aws, aws.via({ url: fanlet.otherUrl })];

@@ -1,6 +1,5 @@
 import type { DocumentChange } from '../store/port';
 import { splitStoreKey, type Collection, type Index } from './collection';
-import { weightOf } from './document-room';
 import { Table, type Versioned, type Watcher } from './table';
 
 /** This process's copy of all of a space's documents, so that reading one never waits. The store keeps it current. */
@@ -53,16 +52,14 @@ export class Documents {
 
   weightAt(storeKey: string): number {
     const [name, key] = splitStoreKey(storeKey);
-    return weightOf(this.table(name).rows.get(key)?.value);
+    return this.table(name).rows.get(key)?.weight ?? 0;
   }
 
   apply(changes: DocumentChange[], revision: number): void {
     this.revision = revision;
     for (const change of changes) {
       const [name, key] = splitStoreKey(change.key);
-      const table = this.table(name);
-      this.bytes += weightOf(change.value) - weightOf(table.rows.get(key)?.value);
-      table.set(key, change.value, change.revision);
+      this.bytes += this.table(name).set(key, change.value, change.revision);
     }
   }
 

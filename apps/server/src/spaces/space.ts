@@ -2,9 +2,9 @@ import { EventEmitter } from 'node:events';
 import { deriveKey } from '@fanlet/credentials/derived-keys';
 import { messageCodec } from '../messages/codec';
 import type { Message } from '../messages/message';
-import { StoreUnavailable } from '../store/port';
+import { StaleDocuments, StoreUnavailable } from '../store/port';
 import type { DocumentChange, Refusal, SpaceHost, SpaceRecord, SpaceStore, Store } from '../store/port';
-import type { DocumentRoom } from './document-room';
+import { weightOf, type DocumentRoom } from './document-room';
 import { Documents } from './documents';
 import { EARLIER_VERSIONS, earlierVersionsCap } from './earlier-versions';
 import { SETTINGS_KEY, spaceSettings, type SpaceSettings } from './settings';
@@ -64,14 +64,22 @@ export class Space extends EventEmitter<SpaceEvents> implements SpaceHost {
     return Date.now();
   }
 
-  /** Runs `change` until its writes commit. It may run more than once, so it must do nothing else. */
-  async transact<Result>(change: (transaction: Transaction) => Result): Promise<Result> {
+  /**
+   * Runs `change` until its writes commit. It may run more than once, so it must do nothing else.
+   * @param guard An optimistic caller's. It is checked even if nothing is written, as fresh documents might need a write.
+   */
+  async transact<Result>(change: (transaction: Transaction) => Result, guard?: number): Promise<Result> {
     for (let conflicts = 0; conflicts < MAX_CONFLICTS; conflicts++) {
       const transaction = new Transaction(this.documents, this.now());
       const result = change(transaction);
       const commit = transaction.toCommit();
-      if (commit) this.room.require(this.documents, commit.writes);
-      if (commit && !(await this.store.commit(commit))) continue;
+      if (commit) {
+        this.room.require(this.documents, commit.writes);
+        if (!(await this.store.commit(commit, guard))) continue;
+      } else if (guard !== undefined) {
+        await this.store.refresh();
+        if (this.store.guard !== guard) throw new StaleDocuments();
+      }
       if (transaction.replaced.length > 0) this.keepEarlierVersions(transaction);
       for (const followUp of transaction.afterwards) await followUp(this);
       return result;
@@ -143,7 +151,7 @@ export class Space extends EventEmitter<SpaceEvents> implements SpaceHost {
     const until = this.documents.revision;
     const records = replaced.slice(-earlierVersionsCap.count).map((version) => ({
       data: { ...version, until },
-      size: JSON.stringify(version).length,
+      size: weightOf(version),
     }));
     this.inBackground(this.store.appendLog(EARLIER_VERSIONS, records, earlierVersionsCap));
   }

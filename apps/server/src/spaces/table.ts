@@ -1,9 +1,11 @@
 import { BTreeEx as BTree } from 'sorted-btree/extended/index.js';
 import type { Index } from './collection';
+import { weightOf } from './document-room';
 
 export interface Versioned<T> {
   value: T;
   revision: number;
+  weight: number;
 }
 
 export type Watcher<T> = (key: string, after: T | undefined, before: T | undefined) => void;
@@ -18,17 +20,21 @@ export class Table<T> {
   private readonly ordered = new BTree<string, T>(undefined, byCodeUnit);
   private readonly indexes = new Map<Index<T>, Map<string, Set<string>>>();
 
-  set(key: string, value: T | undefined, revision: number): void {
-    const before = this.rows.get(key)?.value;
+  /** Gives the weight that it gained. */
+  set(key: string, value: T | undefined, revision: number): number {
+    const row = this.rows.get(key);
+    const before = row?.value;
+    const weight = weightOf(value);
     if (value === undefined) {
       this.rows.delete(key);
       this.ordered.delete(key);
     } else {
-      this.rows.set(key, { value, revision });
+      this.rows.set(key, { value, revision, weight });
       this.ordered.set(key, value);
     }
     for (const [index, terms] of this.indexes) reindex(index, terms, key, value, before);
     for (const watcher of this.watchers) watcher(key, value, before);
+    return weight - (row?.weight ?? 0);
   }
 
   *range(prefix: string, after: string | undefined): Generator<[string, T]> {

@@ -228,7 +228,7 @@ export interface SpaceStore<P extends Payload> {
   /** Brings the host's documents up to date. */
   refresh(): Promise<void>;
   /** False if an expectation failed. Either way the host's documents are up to date afterwards. */
-  commit(commit: Commit): Promise<boolean>;
+  commit(commit: Commit, guard?: number): Promise<boolean>;
 
   /** Appends to the outbox, and fans out as much as one bounded step allows; `sweep` does the rest. */
   accept(publications: Publication<P>[], guard?: number): Promise<Accepted[]>;

@@ -64,7 +64,7 @@ export class Enforcement {
     if (known !== undefined) return known;
 
     const { decision, varies } = decide(call, actor);
-    // The other actions are too rare to be worth it, and most of them end every kept decision anyway.
+    // The other actions are too rare to be worth it.
     if (target && action.optimistic && !varies) decisions.keep(revision, actor, action, target, decision);
     return decision;
   }

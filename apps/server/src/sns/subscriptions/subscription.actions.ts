@@ -66,11 +66,13 @@ function listed(
 export class SubscriptionActions {
   constructor(private readonly changes: SubscriptionChanges) {}
 
-  @SnsAction('Subscribe', Subscribe)
+  @SnsAction('Subscribe', Subscribe, { optimistic: true })
   async subscribe(input: InputOf<typeof Subscribe>, caller: Caller): Promise<{ SubscriptionArn: string }> {
     const request = { protocol: input.Protocol, endpoint: input.Endpoint ?? '', attributes: input.Attributes };
-    const { arn, status } = await caller.space.transact((transaction) =>
-      this.changes.subscribe(transaction, caller, requireTopic(transaction, input.TopicArn, caller), request),
+    const { arn, status } = await caller.space.transact(
+      (transaction) =>
+        this.changes.subscribe(transaction, caller, requireTopic(transaction, input.TopicArn, caller), request),
+      caller.guard,
     );
     return { SubscriptionArn: status === 'confirmed' || input.ReturnSubscriptionArn ? arn : 'pending confirmation' };
   }

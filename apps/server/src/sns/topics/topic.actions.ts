@@ -45,7 +45,7 @@ function taggedTopic(reader: Reader, arn: string, caller: Caller): Topic {
 export class TopicActions {
   constructor(private readonly changes: TopicChanges) {}
 
-  @SnsAction('CreateTopic', CreateTopic)
+  @SnsAction('CreateTopic', CreateTopic, { optimistic: true })
   async create(input: InputOf<typeof CreateTopic>, caller: Caller): Promise<{ TopicArn: string }> {
     const request = {
       name: input.Name,
@@ -53,18 +53,21 @@ export class TopicActions {
       tags: tagsOf(input.Tags),
       dataProtectionPolicy: input.DataProtectionPolicy,
     };
-    const topic = await caller.space.transact((transaction) => this.changes.create(transaction, caller, request));
+    const topic = await caller.space.transact(
+      (transaction) => this.changes.create(transaction, caller, request),
+      caller.guard,
+    );
     return { TopicArn: topic.arn };
   }
 
-  @SnsAction('DeleteTopic', OnTopic)
+  @SnsAction('DeleteTopic', OnTopic, { optimistic: true })
   delete(input: InputOf<typeof OnTopic>, caller: Caller): Promise<void> {
     return caller.space.transact((transaction) => {
       const topic = findTopic(transaction, input.TopicArn, caller);
       if (topic?.archive)
         throw new AwsError('InvalidState', 'Invalid state: Cannot delete a topic with an ArchivePolicy');
       if (topic) this.changes.delete(transaction, topic);
-    });
+    }, caller.guard);
   }
 
   @SnsAction('ListTopics', ListTopics)

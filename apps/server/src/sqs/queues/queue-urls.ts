@@ -26,5 +26,5 @@ export function changeQueue(
     const queue = transaction.get(queues, queueArnOfUrl(url, caller));
     if (!queue) throw nothingAt(url, caller);
     change(transaction, queue);
-  });
+  }, caller.guard);
 }

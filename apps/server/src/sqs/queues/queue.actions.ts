@@ -57,7 +57,7 @@ function pageOfUrls(
 export class QueueActions {
   constructor(@Inject(CONFIG) private readonly config: Config) {}
 
-  @SqsAction('CreateQueue', CreateQueue)
+  @SqsAction('CreateQueue', CreateQueue, { optimistic: true })
   async create(
     { QueueName, Attributes = {}, tags = {} }: InputOf<typeof CreateQueue>,
     caller: Caller,
@@ -66,11 +66,11 @@ export class QueueActions {
       const arn = formatArn('sqs', caller, QueueName);
       if (this.config.strict && !transaction.get(queues, arn)) refuseIfDeletedRecently(transaction, arn);
       return createQueue(transaction, caller, QueueName, Attributes, tags);
-    });
+    }, caller.guard);
     return { QueueUrl: queueUrl(caller.origin, queue) };
   }
 
-  @SqsAction('DeleteQueue', OnQueue)
+  @SqsAction('DeleteQueue', OnQueue, { optimistic: true })
   delete(input: InputOf<typeof OnQueue>, caller: Caller): Promise<void> {
     return changeQueue(input.QueueUrl, caller, (transaction, queue) => {
       deleteQueue(transaction, queue);

@@ -54,7 +54,7 @@ export class RedisSpace<P extends Payload> implements SpaceStore<P> {
     await this.call('refresh', 0.1, []);
   }
 
-  async commit({ expect, writes, open, close }: Commit): Promise<boolean> {
+  async commit({ expect, writes, open, close }: Commit, guard?: number): Promise<boolean> {
     const rows = (texts: Texts): unknown[] =>
       writes.map(({ key, value }) => [key, value === undefined ? 0 : texts.add(JSON.stringify(value))]);
     const weight = 2 + expect.length + writes.length + open.length + 4 * close.length;
@@ -62,6 +62,7 @@ export class RedisSpace<P extends Payload> implements SpaceStore<P> {
       (await this.batcher.submit({
         name: 'commit',
         weight,
+        guard,
         writes,
         arguments: (texts) => [expect, rows(texts), open, close],
       })) !== false
