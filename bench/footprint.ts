@@ -14,7 +14,7 @@ async function starts(start: () => Promise<Install | Program>): Promise<Row> {
   for (const _ of range(5)) {
     await using started = await start();
     const server = started instanceof Install ? started.replicas[0]! : started;
-    await sleep(300);
+    await sleep(1000);
     runs.push({ ms: server.startMs, mb: server.residentMb() });
   }
   return { 'First answer, ms': median(runs.map(({ ms }) => ms)), 'Idle, MB': median(runs.map(({ mb }) => mb)) };

@@ -13,6 +13,10 @@ const IDLE_TICKS = 6;
 /** A heap under this has little to give back. */
 const SMALL_HEAP_BYTES = 48 * 2 ** 20;
 
+const FIRST_REST_MS = 200;
+/** Leaves room for a readiness probe or two. */
+const FIRST_REST_UTILIZATION = 0.2;
+
 /** V8 reads a size limit only as it starts, but it reads the growth factor each time that it grows. */
 function boundYoungGeneration(): void {
   let factor = 2;
@@ -54,11 +58,20 @@ function returnMemoryWhenIdle(): void {
   }, TICK_MS).unref();
 }
 
+/** Starting leaves 8 MB of garbage. A server that is put to work at once is not held up for it. */
+function returnMemoryOfStart(): void {
+  const start = performance.eventLoopUtilization();
+  setTimeout(() => {
+    if (performance.eventLoopUtilization(start).utilization < FIRST_REST_UTILIZATION) void collect();
+  }, FIRST_REST_MS).unref();
+}
+
 /** For a process that is all Fanlet's. Call it once the server is loaded: a changed flag voids Node's compile cache. */
 export function keepHeapSmall(): void {
   setFlagsFromString(`--heap-growing-percent=${GROWTH_PERCENT}`);
   // A collection of the young generation is so short that waking helper threads costs more than they save.
   setFlagsFromString('--no-parallel-scavenge');
   boundYoungGeneration();
+  returnMemoryOfStart();
   returnMemoryWhenIdle();
 }
