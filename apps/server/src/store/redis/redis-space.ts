@@ -55,8 +55,9 @@ export class RedisSpace<P extends Payload> implements SpaceStore<P> {
   }
 
   async commit({ expect, writes, open, close }: Commit, guard?: number): Promise<boolean> {
-    const rows = (texts: Texts): unknown[] =>
-      writes.map(({ key, value }) => [key, value === undefined ? 0 : texts.add(JSON.stringify(value))]);
+    const spelt = writes.map(({ key, value }) => ({ key, json: value === undefined ? '' : JSON.stringify(value) }));
+    const changes = `[${spelt.map(({ key, json }) => `[${JSON.stringify(key)}${json && ','}${json}]`).join()}]`;
+    const rows = (texts: Texts): unknown[] => spelt.map(({ key, json }) => [key, json ? texts.add(json) : 0]);
     const weight = 2 + expect.length + writes.length + open.length + 4 * close.length;
     return (
       (await this.batcher.submit({
@@ -64,7 +65,7 @@ export class RedisSpace<P extends Payload> implements SpaceStore<P> {
         weight,
         guard,
         writes,
-        arguments: (texts) => [expect, rows(texts), open, close],
+        arguments: (texts) => [expect, rows(texts), texts.add(changes), open, close],
       })) !== false
     );
   }

@@ -17,9 +17,10 @@ end
 
 if not state.revision then recordCommit(0, '[]') end
 
--- An expectation is {key, revision}; a write is {key, text number or 0}.
+-- An expectation is {key, revision}; a write is {key, text number or 0}. The writes also come as one text, for the
+-- stream, because Lua is slow to join many.
 -- Gives the commit's revision, 0 if it wrote no document, or false if an expectation failed.
-function calls.commit(expectations, writes, toOpen, toClose)
+function calls.commit(expectations, writes, changesNumber, toOpen, toClose)
   if batch.outOfMemory and #toClose == 0 then return { full = 'memory' } end
   local keys = {}
   for at, expectation in ipairs(expectations) do keys[at] = expectation[1] end
@@ -32,13 +33,13 @@ function calls.commit(expectations, writes, toOpen, toClose)
   for _, settings in ipairs(toOpen) do openQueue(settings) end
   for _, id in ipairs(toClose) do closeQueue(id) end
   if #writes == 0 then return 0 end
-  local revision, changes = state.revision + 1, {}
-  for at, write in ipairs(writes) do
+  local revision = state.revision + 1
+  local stamp = whole(revision) .. ' '
+  for _, write in ipairs(writes) do
     local json = ARGV[write[2]]
-    put(documents, write[1], json and whole(revision) .. ' ' .. json or false)
-    changes[at] = '[' .. cjson.encode(write[1]) .. (json and ',' .. json or '') .. ']'
+    put(documents, write[1], json and stamp .. json or false)
   end
-  recordCommit(revision, '[' .. table.concat(changes, ',') .. ']')
+  recordCommit(revision, ARGV[changesNumber])
   return revision
 end
 
