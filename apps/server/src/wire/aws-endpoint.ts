@@ -7,6 +7,7 @@ import { Hooks } from '../aws/hooks';
 import { originOf } from '../aws/origin';
 import { LOG, type Log } from '../config/log';
 import { SpaceGone, StaleDocuments, StoreFull, StoreUnavailable } from '../store/port';
+import { Bursts } from './bursts';
 import { Exchange } from './exchange';
 import { RequestReader, type ReadRequest } from './request-reader';
 
@@ -34,6 +35,8 @@ function callerOf({ space, region, account, principal }: Identity, request: Inco
 /** Serves every AWS API: reads a request, finds out who sent it, runs its action and writes the answer. */
 @Injectable()
 export class AwsEndpoint {
+  private readonly calls = new Bursts();
+
   constructor(
     private readonly reader: RequestReader,
     private readonly authenticator: Authenticator,
@@ -56,8 +59,9 @@ export class AwsEndpoint {
         );
     });
     request.on('end', () => {
-      if (size <= MAX_REQUEST_BYTES)
-        void this.serve(exchange, chunks.length > 1 ? Buffer.concat(chunks) : (chunks[0] ?? NO_BODY));
+      if (size > MAX_REQUEST_BYTES) return;
+      const body = chunks.length > 1 ? Buffer.concat(chunks.splice(0)) : (chunks[0] ?? NO_BODY);
+      this.calls.add(() => void this.serve(exchange, body));
     });
     request.resume();
   }

@@ -1,30 +1,30 @@
-import type { ServerResponse } from 'node:http';
-
-/** Enough to share a wake-up, and few enough that clients have work while the server goes on with its own. */
-const BURST = 16;
-
-let waiting: [ServerResponse, Buffer][] = [];
-let isScheduled = false;
-
-function sendWaiting(): void {
-  const answers = waiting;
-  waiting = [];
-  for (const [response, body] of answers) response.end(body);
-}
-
-function endTurn(): void {
-  isScheduled = false;
-  sendWaiting();
-}
+/** Few enough that clients have work while the server goes on with its own. */
+const ENOUGH = 16;
 
 /**
- * Sends the answers of one turn of the event loop together. Waking a sleeping client costs more than most calls do, and
- * one that is still reading the previous answer needs no waking.
+ * Gathers like steps and takes them one after another, once there are enough or the event loop's turn ends. Between
+ * single ones, the kernel's work would push their code out of the processor's caches.
  */
-export function sendInBurst(response: ServerResponse, body: Buffer): void {
-  if (waiting.push([response, body]) >= BURST) sendWaiting();
-  else if (!isScheduled) {
-    isScheduled = true;
-    setImmediate(endTurn);
+export class Bursts {
+  private steps: (() => void)[] = [];
+  private isScheduled = false;
+
+  add(step: () => void): void {
+    if (this.steps.push(step) >= ENOUGH) this.take();
+    else if (!this.isScheduled) {
+      this.isScheduled = true;
+      setImmediate(this.endTurn);
+    }
   }
+
+  private take(): void {
+    const { steps } = this;
+    this.steps = [];
+    for (const step of steps) step();
+  }
+
+  private readonly endTurn = (): void => {
+    this.isScheduled = false;
+    this.take();
+  };
 }
