@@ -3,6 +3,7 @@ import { getPriority } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith } from '../provisioning/folders';
+import { Aws } from '../support/aws';
 import { FANLET, launch } from './command';
 
 /** Saves the text of every module that the process loaded. */
@@ -41,4 +42,17 @@ test.runIf(process.platform === 'linux')('serve ranks the threads that sign belo
   expect(pool).toHaveLength(4);
   expect(getPriority(child.pid)).toBe(getPriority());
   for (const id of pool) expect(getPriority(Number(id))).toBeGreaterThan(getPriority());
+});
+
+test('serve, which collects the garbage of large messages early, passes them on whole', async () => {
+  const { output } = launch(process.execPath, [FANLET, 'serve', '--port', '0']);
+  await expect.poll(() => output.stdout).toContain('Console:');
+  const aws = new Aws(/http:\S+:\d+/.exec(output.stdout)![0]);
+  const [TopicArn, queue] = [await aws.topic(), await aws.queue()];
+  await aws.subscribe(TopicArn, queue, { RawMessageDelivery: 'true' });
+  for (let at = 0; at < 40; at++) {
+    const Message = `"${at}" `.repeat(40_000);
+    await aws.sns.publish({ TopicArn, Message });
+    expect((await aws.take(queue, 1))[0]!.Body === Message).toBe(true);
+  }
 });

@@ -1,8 +1,12 @@
 import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
 import { PerformanceObserver } from 'node:perf_hooks';
+import { runInNewContext } from 'node:vm';
+import { largeBodies } from '@fanlet/server/wire/large-bodies';
 
 /** Both halves. V8 would let it grow to four times this, for little speed. */
 const YOUNG_BYTES = 32 * 2 ** 20;
+/** V8 would let them reach 64 MB. */
+const YOUNG_LARGE_BYTES = 12 * 2 ** 20;
 /** How far the heap may grow past what is live before it is collected. V8 would allow 300. */
 const GROWTH_PERCENT = 100;
 
@@ -17,23 +21,33 @@ const FIRST_REST_MS = 200;
 /** Leaves room for a readiness probe or two. */
 const FIRST_REST_UTILIZATION = 0.2;
 
+const sizeOf = (space: string): number =>
+  getHeapSpaceStatistics().find(({ space_name }) => space_name === space)!.space_size;
+
 /** V8 reads a size limit only as it starts, but it reads the growth factor each time that it grows. */
 function boundYoungGeneration(): void {
   let factor = 2;
   new PerformanceObserver(() => {
-    const young = getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space')!;
-    const wanted = young.space_size > 0.75 * YOUNG_BYTES ? 1 : 2;
+    const wanted = sizeOf('new_space') > 0.75 * YOUNG_BYTES ? 1 : 2;
     if (wanted !== factor) setFlagsFromString(`--semi-space-growth-factor=${(factor = wanted)}`);
   }).observe({ type: 'gc' });
 }
 
-/** The inspector's collection, unlike V8's own, also shrinks the heap. Its session opens no port. */
-async function collect(): Promise<void> {
-  const { Session } = await import('node:inspector/promises');
-  const session = new Session();
-  session.connect();
-  await session.post('HeapProfiler.collectGarbage');
-  setImmediate(() => session.disconnect());
+function garbageCollector(): NodeJS.GCFunction {
+  setFlagsFromString('--expose-gc');
+  return runInNewContext('gc') as NodeJS.GCFunction;
+}
+
+let gc: NodeJS.GCFunction | undefined;
+
+/** Unlike an ordinary collection, this one also shrinks the heap. */
+const collectAll = (): void => (gc ??= garbageCollector())({ type: 'major', flavor: 'last-resort' });
+
+/** Each large message leaves several large strings. Collected early, their pages are used again while still in cache. */
+function boundLargeStrings(): void {
+  largeBodies.subscribe(() => {
+    if (sizeOf('new_large_object_space') > YOUNG_LARGE_BYTES) (gc ??= garbageCollector())({ type: 'minor' });
+  });
 }
 
 /** V8 collects garbage only as it allocates, so an idle server would keep the memory of its busiest moment. */
@@ -50,11 +64,10 @@ function returnMemoryWhenIdle(): void {
     if (!hasWorked || idleTicks < IDLE_TICKS || start < notBefore) return;
     hasWorked = false;
     if (process.memoryUsage().heapTotal < SMALL_HEAP_BYTES) return;
-    void collect().then(() => {
-      last = performance.eventLoopUtilization();
-      // A large live heap takes long to collect, so it is collected seldom.
-      notBefore = start + 50 * (performance.now() - start);
-    });
+    collectAll();
+    last = performance.eventLoopUtilization();
+    // A large live heap takes long to collect, so it is collected seldom.
+    notBefore = start + 50 * (performance.now() - start);
   }, TICK_MS).unref();
 }
 
@@ -62,7 +75,7 @@ function returnMemoryWhenIdle(): void {
 function returnMemoryOfStart(): void {
   const start = performance.eventLoopUtilization();
   setTimeout(() => {
-    if (performance.eventLoopUtilization(start).utilization < FIRST_REST_UTILIZATION) void collect();
+    if (performance.eventLoopUtilization(start).utilization < FIRST_REST_UTILIZATION) collectAll();
   }, FIRST_REST_MS).unref();
 }
 
@@ -72,6 +85,7 @@ export function keepHeapSmall(): void {
   // A collection of the young generation is so short that waking helper threads costs more than they save.
   setFlagsFromString('--no-parallel-scavenge');
   boundYoungGeneration();
+  boundLargeStrings();
   returnMemoryOfStart();
   returnMemoryWhenIdle();
 }

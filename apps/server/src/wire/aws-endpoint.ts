@@ -9,6 +9,7 @@ import { LOG, type Log } from '../config/log';
 import { SpaceGone, StaleDocuments, StoreFull, StoreUnavailable } from '../store/port';
 import { Bursts } from './bursts';
 import { Exchange } from './exchange';
+import { noteBody } from './large-bodies';
 import { RequestReader, type ReadRequest } from './request-reader';
 
 /** Room for a message of 1 MiB in which every byte is escaped. */
@@ -35,7 +36,7 @@ function callerOf({ space, region, account, principal }: Identity, request: Inco
 /** Serves every AWS API: reads a request, finds out who sent it, runs its action and writes the answer. */
 @Injectable()
 export class AwsEndpoint {
-  private readonly calls = new Bursts();
+  private readonly calls = new Bursts('oldest first');
 
   constructor(
     private readonly reader: RequestReader,
@@ -61,6 +62,7 @@ export class AwsEndpoint {
     request.on('end', () => {
       if (size > MAX_REQUEST_BYTES) return;
       const body = chunks.length > 1 ? Buffer.concat(chunks.splice(0)) : (chunks[0] ?? NO_BODY);
+      noteBody(body);
       this.calls.add(() => void this.serve(exchange, body));
     });
     request.resume();

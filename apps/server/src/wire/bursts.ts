@@ -9,6 +9,8 @@ export class Bursts {
   private steps: (() => void)[] = [];
   private isScheduled = false;
 
+  constructor(private readonly order: 'oldest first' | 'newest first') {}
+
   add(step: () => void): void {
     if (this.steps.push(step) >= ENOUGH) this.take();
     else if (!this.isScheduled) {
@@ -20,7 +22,7 @@ export class Bursts {
   private take(): void {
     const { steps } = this;
     this.steps = [];
-    for (const step of steps) step();
+    for (const step of this.order === 'oldest first' ? steps : steps.reverse()) step();
   }
 
   private readonly endTurn = (): void => {

@@ -1,0 +1,10 @@
+import { channel } from 'node:diagnostics_channel';
+
+const LARGE_BYTES = 65_536;
+
+/** Tells whoever manages the process's heap of each large request or answer. */
+export const largeBodies = channel('fanlet.large-body');
+
+export function noteBody({ length }: Buffer): void {
+  if (length > LARGE_BYTES) largeBodies.publish(length);
+}
