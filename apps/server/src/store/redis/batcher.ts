@@ -1,5 +1,5 @@
 import { SpaceGone, StaleDocuments, StoreFull, StoreUnavailable } from '../port';
-import type { DocumentWrite, Refusal, SpaceHost, SpaceLimits } from '../port';
+import type { DocumentWrite, Refusal, SpaceHost, SpaceLimits, Target } from '../port';
 import { quotaExceeded } from '../rules';
 import { isOutOfMemory, redisIsFull, type Connection } from './connection';
 import { DocumentFeed } from './document-feed';
@@ -12,6 +12,8 @@ export interface Call {
   weight: number;
   arguments: (texts: Texts) => unknown[];
   guard?: number;
+  /** Where it will put items. */
+  targets?: readonly Target[];
   /** Of a commit. */
   writes?: DocumentWrite[];
 }
@@ -45,6 +47,8 @@ export interface Replica {
 const MAX_WEIGHT = 600;
 /** This many go at once, so that Redis works while the last batch is being answered. Fewer wait a turn for company. */
 const ENOUGH_CALLS = 8;
+/** So that their leases fit in one batch. */
+const MAX_FORETOLD = 16;
 
 /** Sends a space's calls to Redis, one script at a time, each with all that has gathered since the last. */
 export class Batcher {
@@ -68,8 +72,16 @@ export class Batcher {
     return new Promise((resolve, reject) => {
       const { name, weight, guard, writes } = call;
       this.waiting.push({ name, weight, arguments: call.arguments, guard, writes, resolve, reject });
-      if (!this.busy) this.sendSoon();
+      if (this.busy) return;
+      if (call.targets) this.foretell(call.targets);
+      this.sendSoon();
     });
+  }
+
+  /** Wakes takers ahead of time, so that their leases follow the items in the same script and save a round trip. */
+  private foretell(targets: readonly Target[]): void {
+    if (targets.length > MAX_FORETOLD) return;
+    for (const { queue, delayMs } of targets) if (!delayMs) this.host.queueReady(queue);
   }
 
   private sendSoon(): void {

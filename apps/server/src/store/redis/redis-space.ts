@@ -75,6 +75,7 @@ export class RedisSpace<P extends Payload> implements SpaceStore<P> {
     const rows = await this.batcher.submit<[string, number][] | false>({
       name: 'accept',
       weight: weightOf(publications),
+      targets: publications[0]?.targets,
       guard,
       arguments: (texts) => [rowMakers.map((make) => make(texts))],
     });
@@ -87,6 +88,7 @@ export class RedisSpace<P extends Payload> implements SpaceStore<P> {
     const rows = await this.batcher.submit<([string, number] | false)[]>({
       name: 'append',
       weight: weightOf(entries),
+      targets: entries[0] && [entries[0].target],
       guard,
       arguments: (texts) => [entries.map(({ target }, at) => [...rowMakers[at]!(texts), targetRow(target)])],
     });
