@@ -1,10 +1,12 @@
 import type { IncomingMessage, RequestListener, Server, ServerResponse } from 'node:http';
 import { Injectable } from '@nestjs/common';
+import { DirectRequest } from './direct-request';
 import { serviceUnavailable, type AwsError } from './errors';
 import { Uploads } from './uploads';
 
 /** For the plain port and the TLS port alike. */
 export const serverOptions = {
+  IncomingMessage: DirectRequest,
   // The one timer for silence also covers a connection between requests, and need not be set again for each.
   keepAliveTimeout: 0,
   headersTimeout: 20_000,
@@ -23,7 +25,7 @@ export function bounded<S extends Pick<Server, 'timeout' | 'maxConnections'>>(se
 }
 
 interface Routes {
-  aws: RequestListener;
+  aws(request: DirectRequest, response: ServerResponse): void;
   own: RequestListener;
   refuseAws(request: IncomingMessage, response: ServerResponse, error: AwsError): void;
 }
@@ -43,7 +45,7 @@ export class HttpListener {
     this.routes = routes;
   }
 
-  readonly handle = (request: IncomingMessage, response: ServerResponse): void => {
+  readonly handle = (request: DirectRequest, response: ServerResponse): void => {
     const { url = '/', method } = request;
     const isOwn = url !== '/' && OWN_ROUTES.test(url);
     if (this.closing) response.shouldKeepAlive = false;

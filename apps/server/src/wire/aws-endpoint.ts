@@ -2,20 +2,24 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Inject, Injectable } from '@nestjs/common';
 import { Authenticator } from '../access/authenticator';
 import type { Caller, Identity } from '../aws/caller';
+import type { DirectRequest } from '../aws/direct-request';
 import { AwsError, serviceUnavailable } from '../aws/errors';
 import { Hooks } from '../aws/hooks';
 import { originOf } from '../aws/origin';
 import { LOG, type Log } from '../config/log';
 import { SpaceGone, StaleDocuments, StoreFull, StoreUnavailable } from '../store/port';
-import { Bursts } from './bursts';
+import { serveInBurst } from './bursts';
 import { Exchange } from './exchange';
-import { noteBody } from './large-bodies';
+import { noteIfLarge } from './large-bodies';
 import { RequestReader, type ReadRequest } from './request-reader';
 
 /** Room for a message of 1 MiB in which every byte is escaped. */
 export const MAX_REQUEST_BYTES = 6 * 2 ** 20;
 
 const NO_BODY = Buffer.alloc(0);
+
+const tooLarge = (): AwsError =>
+  new AwsError('RequestEntityTooLarge', `A request may have at most ${MAX_REQUEST_BYTES} bytes.`, 413);
 
 function callerOf({ space, region, account, principal }: Identity, request: IncomingMessage): Caller {
   const traceHeader = request.headers['x-amzn-trace-id'] as string | undefined;
@@ -36,8 +40,6 @@ function callerOf({ space, region, account, principal }: Identity, request: Inco
 /** Serves every AWS API: reads a request, finds out who sent it, runs its action and writes the answer. */
 @Injectable()
 export class AwsEndpoint {
-  private readonly calls = new Bursts('oldest first');
-
   constructor(
     private readonly reader: RequestReader,
     private readonly authenticator: Authenticator,
@@ -45,27 +47,17 @@ export class AwsEndpoint {
     @Inject(LOG) private readonly log: Log,
   ) {}
 
-  handle(request: IncomingMessage, response: ServerResponse): void {
+  handle(request: DirectRequest, response: ServerResponse): void {
     const exchange = new Exchange(request, response);
     this.reader.recognize(exchange);
     const chunks: Buffer[] = [];
     let size = 0;
-    request.on('data', (chunk: Buffer) => {
+    request.reader = (chunk) => {
       if (size > MAX_REQUEST_BYTES) return;
-      size += chunk.length;
-      if (size <= MAX_REQUEST_BYTES) chunks.push(chunk);
-      else
-        exchange.refuse(
-          new AwsError('RequestEntityTooLarge', `A request may have at most ${MAX_REQUEST_BYTES} bytes.`, 413),
-        );
-    });
-    request.on('end', () => {
-      if (size > MAX_REQUEST_BYTES) return;
-      const body = chunks.length > 1 ? Buffer.concat(chunks.splice(0)) : (chunks[0] ?? NO_BODY);
-      noteBody(body);
-      this.calls.add(() => void this.serve(exchange, body));
-    });
-    request.resume();
+      if (!chunk) this.serveSoon(exchange, chunks.length > 1 ? Buffer.concat(chunks) : (chunks[0] ?? NO_BODY));
+      else if ((size += chunk.length) <= MAX_REQUEST_BYTES) chunks.push(chunk);
+      else exchange.refuse(tooLarge());
+    };
   }
 
   /** Without reading its body. */
@@ -73,6 +65,11 @@ export class AwsEndpoint {
     const exchange = new Exchange(request, response);
     this.reader.recognize(exchange);
     exchange.refuse(error);
+  }
+
+  private serveSoon(exchange: Exchange, body: Buffer): void {
+    noteIfLarge(body);
+    serveInBurst(() => void this.serve(exchange, body));
   }
 
   private async serve(exchange: Exchange, body: Buffer): Promise<void> {

@@ -1,32 +1,43 @@
 /** Few enough that clients have work while the server goes on with its own. */
-const ENOUGH = 16;
+const BURST = 16;
+
+const calls: (() => void)[] = [];
+const answers: (() => void)[] = [];
+let isScheduled = false;
+
+function takeAll(steps: (() => void)[]): void {
+  for (const step of steps.splice(0)) step();
+}
+
+function endTurn(): void {
+  isScheduled = false;
+  takeAll(answers);
+  if (calls.length > 0) schedule();
+}
+
+/** Promises run between the two, so a call that waits for nothing is answered in the turn that it came in. */
+function schedule(): void {
+  isScheduled = true;
+  setImmediate(takeAll, calls);
+  setImmediate(endTurn);
+}
+
+function gather(steps: (() => void)[]): void {
+  if (steps.length >= BURST) takeAll(steps);
+  else if (!isScheduled) schedule();
+}
+
+/** Serves one turn's calls together. Between single ones, the kernel would push their code out of the processor's caches. */
+export function serveInBurst(serve: () => void): void {
+  calls.push(serve);
+  gather(calls);
+}
 
 /**
- * Gathers like steps and takes them one after another, once there are enough or the event loop's turn ends. Between
- * single ones, the kernel's work would push their code out of the processor's caches.
+ * Sends one turn's answers together. Waking a sleeping client costs more than most calls do, and one that is still
+ * reading needs no waking. The newest goes first, so a long poll gets a message ahead of the receipt for its publish.
  */
-export class Bursts {
-  private steps: (() => void)[] = [];
-  private isScheduled = false;
-
-  constructor(private readonly order: 'oldest first' | 'newest first') {}
-
-  add(step: () => void): void {
-    if (this.steps.push(step) >= ENOUGH) this.take();
-    else if (!this.isScheduled) {
-      this.isScheduled = true;
-      setImmediate(this.endTurn);
-    }
-  }
-
-  private take(): void {
-    const { steps } = this;
-    this.steps = [];
-    for (const step of this.order === 'oldest first' ? steps : steps.reverse()) step();
-  }
-
-  private readonly endTurn = (): void => {
-    this.isScheduled = false;
-    this.take();
-  };
+export function sendInBurst(send: () => void): void {
+  answers.unshift(send);
+  gather(answers);
 }

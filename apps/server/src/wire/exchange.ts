@@ -1,20 +1,14 @@
-import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AwsError } from '../aws/errors';
-import { Bursts } from './bursts';
-import { noteBody } from './large-bodies';
+import { sendInBurst } from './bursts';
+import { noteIfLarge } from './large-bodies';
 import { queryProtocol, type Protocol } from './protocols';
+import { nextRequestId } from './request-ids';
 import { services, type Service } from './services';
-
-/**
- * Waking a sleeping client costs more than most calls do, and one that is still reading the last answer needs no waking.
- * Newest first, so that a long poll gets a message ahead of the receipt for its publish.
- */
-const answers = new Bursts('newest first');
 
 /** One request and its answer. It learns the protocol and the service as the request is read, so that an error has their shape. */
 export class Exchange {
-  readonly requestId = randomUUID();
+  readonly requestId = nextRequestId();
   protocol: Protocol = queryProtocol;
   service: Service = services[0]!;
 
@@ -34,10 +28,16 @@ export class Exchange {
   }
 
   private send(status: number, content: string | Buffer, headers: string[]): void {
-    const body = typeof content === 'string' ? Buffer.from(content) : content;
-    headers.push(...this.protocol.headers, 'x-amzn-RequestId', this.requestId, 'Content-Length', String(body.length));
-    noteBody(body);
+    // Node copies a text to put the headers ahead of it, which pays only for a small one.
+    const body = noteIfLarge(content) ? Buffer.from(content) : content;
+    headers.push(
+      ...this.protocol.headers,
+      'x-amzn-RequestId',
+      this.requestId,
+      'Content-Length',
+      String(Buffer.byteLength(body)),
+    );
     this.response.writeHead(status, headers);
-    answers.add(() => this.response.end(body));
+    sendInBurst(() => this.response.end(body));
   }
 }

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { Inject, Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
+import type { DirectRequest } from '../aws/direct-request';
 import { CONFIG, type Config } from '../config/config';
 import { Workers } from '../spaces/workers';
 import { bounded, HttpListener, serverOptions } from '../aws/http-listener';
@@ -12,7 +13,7 @@ const GRACE_MS = 5000;
 /** The plain port. */
 @Injectable()
 export class HttpPort implements BeforeApplicationShutdown {
-  private readonly server: Server;
+  private readonly server: Server<typeof DirectRequest>;
   private readonly sockets = new Set<Socket>();
 
   constructor(

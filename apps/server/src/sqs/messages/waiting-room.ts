@@ -13,10 +13,17 @@ export class WaitingRoom {
   private readonly waiters = new Set<Waiter>();
   private readonly alarm = new Alarm(() => this.wakeSome());
   private arrivals = 0;
+  private isWaking = false;
 
+  /** Calls are served in bursts, so by the next tick all of this burst's messages are in. */
   arrived(count: number): void {
     this.arrivals += count;
-    this.alarm.within(0);
+    if (this.isWaking) return;
+    this.isWaking = true;
+    process.nextTick(() => {
+      this.isWaking = false;
+      this.wakeSome();
+    });
   }
 
   /** What a lease said of when the next message is free. */
