@@ -5,8 +5,8 @@ import { largeBodies } from '@fanlet/server/wire/large-bodies';
 
 /** Both halves. V8 would let it grow to four times this, for little speed. */
 const YOUNG_BYTES = 32 * 2 ** 20;
-/** V8 would let them reach 64 MB. */
-const YOUNG_LARGE_BYTES = 12 * 2 ** 20;
+/** V8 would let them reach 64 MB. With less than this, too many are still in use, and are kept for a full collection. */
+const YOUNG_LARGE_BYTES = 24 * 2 ** 20;
 /** How far the heap may grow past what is live before it is collected. V8 would allow 300. */
 const GROWTH_PERCENT = 100;
 
