@@ -33,20 +33,23 @@ function boundYoungGeneration(): void {
   }).observe({ type: 'gc' });
 }
 
-function garbageCollector(): NodeJS.GCFunction {
-  setFlagsFromString('--expose-gc');
-  return runInNewContext('gc') as NodeJS.GCFunction;
-}
-
 let gc: NodeJS.GCFunction | undefined;
 
+function collect(options: { type: 'major' | 'minor'; flavor?: 'last-resort' }): void {
+  if (!gc) {
+    setFlagsFromString('--expose-gc');
+    gc = runInNewContext('gc') as NodeJS.GCFunction;
+  }
+  gc(options);
+}
+
 /** Unlike an ordinary collection, this one also shrinks the heap. */
-const collectAll = (): void => (gc ??= garbageCollector())({ type: 'major', flavor: 'last-resort' });
+const collectAll = (): void => collect({ type: 'major', flavor: 'last-resort' });
 
 /** Each large message leaves several large strings. Collected early, their pages are used again while still in cache. */
 function boundLargeStrings(): void {
   largeBodies.subscribe(() => {
-    if (sizeOf('new_large_object_space') > YOUNG_LARGE_BYTES) (gc ??= garbageCollector())({ type: 'minor' });
+    if (sizeOf('new_large_object_space') > YOUNG_LARGE_BYTES) collect({ type: 'minor' });
   });
 }
 

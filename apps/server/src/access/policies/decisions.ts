@@ -15,15 +15,21 @@ export class Decisions<Decision> {
   }
 
   keep(revision: number, actor: Actor, action: ActionDefinition, target: string, decision: Decision): void {
-    const isNewRevision = revision !== this.revision;
-    if (this.count >= (isNewRevision ? 1 : MAX_DECISIONS)) [this.count, this.byActor] = [0, new WeakMap()];
-    this.revision = revision;
-    // While one change follows another, nothing that is kept would be read.
-    if (isNewRevision || target.length > MAX_TARGET_LENGTH) return;
+    if (revision !== this.revision) {
+      this.revision = revision;
+      // This one is not kept either: while one change follows another, it would never be read.
+      return this.forgetAll();
+    }
+    if (this.count >= MAX_DECISIONS) this.forgetAll();
+    if (target.length > MAX_TARGET_LENGTH) return;
     const byAction = this.byActor.get(actor) ?? new Map<ActionDefinition, Map<string, Decision>>();
     const byTarget = byAction.get(action) ?? new Map<string, Decision>();
     // A copy, because a string cut from a request would keep the whole request in memory.
     this.byActor.set(actor, byAction.set(action, byTarget.set(structuredClone(target), decision)));
     this.count++;
+  }
+
+  private forgetAll(): void {
+    if (this.count > 0) [this.count, this.byActor] = [0, new WeakMap()];
   }
 }
