@@ -61,6 +61,10 @@ export class Install {
     };
   }
 
+  signal(signal: 'SIGSTOP' | 'SIGCONT'): void {
+    for (const part of [...this.replicas, ...this.shards]) part.process.kill(signal);
+  }
+
   /** Waits for work that goes on after its call is answered, such as freeing a purged queue. */
   async untilIdle(): Promise<void> {
     const deadline = Date.now() + 120_000;

@@ -9,7 +9,7 @@ import type { Traffic } from './traffic';
 const MAX_SENDS = 32;
 /** After this many retryable failures in a row, a subscriber gets one try in each gap while others need the time. */
 const FAILURES_BEFORE_PACING = 10;
-const PACING_GAP_MS = 25;
+const PACING_GAP_MS = 100;
 
 /** What this process knows of one subscription's deliveries. It paces them by not leasing, which uses up no retries. */
 export class Lane {
