@@ -192,6 +192,20 @@ describe.each(['memory', ...REDIS_KINDS] as const)('the store contract, on %s', 
 
   if (kind === 'memory') return;
 
+  test('items that are leased in the script that stores them leave no hint, and the others do', async () => {
+    const host = await newSpace(running.store);
+    await host.open('all taken', 'one left', 'one later');
+    const calls = ['all taken', 'one left', 'one later'].flatMap((queue) => [
+      send(host, queue, 'a', 'b'),
+      lease(host, queue, queue === 'one left' ? 1 : 2),
+    ]);
+    calls.push(send(host, 'one later', 'c'));
+    host.hinted.clear();
+
+    await Promise.all(calls);
+    expect([...host.hinted].sort()).toEqual(['one later', 'one left']);
+  });
+
   describe('with two replicas', () => {
     async function replicas() {
       const first = await newSpace(running.store);

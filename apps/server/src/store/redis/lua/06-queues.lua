@@ -143,6 +143,9 @@ function calls.lease(id, max, holdMs, rule, attemptId, watching)
     if first(queue, take, max) then second(queue, take, max) end
     if #receipts > 0 then remember(attemptKey, '', 0, receipts) end
   end
+  -- What came in this very batch and is gone again needs no hint.
+  local unclaimed = (reply.ready[id] or 0) - (#result - 1)
+  reply.ready[id] = unclaimed > 0 and unclaimed or nil
   result[1] = nextInMs(queue)
   return result
 end
