@@ -122,7 +122,11 @@ async function spaces({ client, url }: Install, random: Random): Promise<Subject
   const wirings: Wiring[] = [];
   return {
     grow: (from, to) =>
-      forEach(from, to, async (at) => (wirings[at] = await wire(client.inSpace(`s${at}`), { queues: 1, raw: true }))),
+      forEach(from, to, async (at) => {
+        wirings[at] = await wire(client.inSpace(`s${at}`), { queues: 1, raw: true });
+        // The warm-up is too short to reach every space, and a first message costs more at any size.
+        await roundTrip(client.inSpace(`s${at}`), wirings[at]);
+      }),
     operations: {
       'Publish, receive, delete': () => {
         const at = random.below(wirings.length);

@@ -250,7 +250,8 @@ export interface SpaceStore<P extends Payload> {
   /** Also forgets what the queue has seen. */
   purge(queue: string): Promise<void>;
 
-  appendLog(log: string, records: LogRecord<P>[], cap: LogCap): Promise<void>;
+  /** With `unhurried`, it may wait some milliseconds to share the cost of the space's next call. */
+  appendLog(log: string, records: LogRecord<P>[], cap: LogCap, options?: { unhurried: boolean }): Promise<void>;
   readLog(log: string, range: LogRange): Promise<LogPage>;
   /** Drops its entries; positions go on rising. With `forget`, nothing of the log is left and they start again. */
   clearLog(log: string, options?: { forget: boolean }): Promise<void>;

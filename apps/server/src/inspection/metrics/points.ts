@@ -43,7 +43,8 @@ export async function writeTotals(
       .slice(start, start + TOPICS_IN_AN_ENTRY)
       .map(([arn, counts]): [string, SparseCounts] => [arn, sparse(counts)]);
     const data: FilledSheet = { id, minute, reset, topics };
-    await space.store.appendLog(LOGS[stage].log, [{ data, size: (topics.length + 1) * TOPIC_BYTES }], LOGS[stage].cap);
+    const record = { data, size: (topics.length + 1) * TOPIC_BYTES };
+    await space.store.appendLog(LOGS[stage].log, [record], LOGS[stage].cap, { unhurried: start === 0 });
   }
 }
 

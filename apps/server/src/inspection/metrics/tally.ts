@@ -19,6 +19,7 @@ export class Tally {
   /** Not yet on a sheet. Counting touches nothing else. */
   private fresh = new Map<string, Counts>();
   private minute = 0;
+  private writtenAt = -Infinity;
   private sheets: OpenSheet[] = [];
   private writing: Promise<void> = Promise.resolve();
   private readonly alarm = new Alarm(() => this.space.inBackground(this.flush()));
@@ -46,7 +47,8 @@ export class Tally {
       this.gather();
       this.minute = minute;
     }
-    if (this.fresh.size === 0) this.alarm.within(this.flushMs);
+    // After a quiet spell it is written at once, in time to travel with the receive that usually follows a publish.
+    if (this.fresh.size === 0) this.alarm.within(this.writtenAt + this.flushMs - performance.now());
     return countsFor(this.fresh, topicArn);
   }
 
@@ -87,6 +89,7 @@ export class Tally {
 
   private async write(final: boolean): Promise<void> {
     if (this.space.closed) return;
+    this.writtenAt = performance.now();
     this.gather();
     const { sheets } = this;
     const isOver = (sheet: Sheet): boolean => final || sheet.minute !== Math.floor(this.space.now() / MINUTE_MS);

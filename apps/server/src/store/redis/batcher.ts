@@ -12,6 +12,8 @@ export interface Call {
   weight: number;
   arguments: (texts: Texts) => unknown[];
   guard?: number;
+  /** It waits a little for another call, as most of a small script's cost is the same whatever it holds. */
+  unhurried?: boolean;
   /** Where it will put items. */
   targets?: readonly Target[];
   /** Of a commit. */
@@ -49,6 +51,7 @@ const MAX_WEIGHT = 600;
 const ENOUGH_CALLS = 8;
 /** So that their leases fit in one batch. */
 const MAX_FORETOLD = 16;
+const UNHURRIED_MS = 20;
 
 /** Sends a space's calls to Redis, one script at a time, each with all that has gathered since the last. */
 export class Batcher {
@@ -74,7 +77,8 @@ export class Batcher {
       this.waiting.push({ name, weight, arguments: call.arguments, guard, writes, resolve, reject });
       if (this.busy) return;
       if (call.targets) this.foretell(call.targets);
-      this.sendSoon();
+      if (call.unhurried) setTimeout(this.sendForgotten, UNHURRIED_MS);
+      else this.sendSoon();
     });
   }
 
@@ -83,6 +87,10 @@ export class Batcher {
     if (targets.length > MAX_FORETOLD) return;
     for (const { queue, delayMs } of targets) if (!delayMs) this.host.queueReady(queue);
   }
+
+  private readonly sendForgotten = (): void => {
+    if (!this.busy && this.waiting.length > 0) this.sendSoon();
+  };
 
   private sendSoon(): void {
     this.busy = true;

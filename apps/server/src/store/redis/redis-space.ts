@@ -156,7 +156,7 @@ export class RedisSpace<P extends Payload> implements SpaceStore<P> {
     await this.call('purge', 6, [queue]);
   }
 
-  async appendLog(log: string, records: LogRecord<P>[], cap: LogCap): Promise<void> {
+  async appendLog(log: string, records: LogRecord<P>[], cap: LogCap, options?: { unhurried: boolean }): Promise<void> {
     const rowOf = ({ data, size, payload }: LogRecord<P>, texts: Texts): unknown[] => [
       Math.ceil(size),
       texts.add(JSON.stringify(data ?? null)),
@@ -165,6 +165,7 @@ export class RedisSpace<P extends Payload> implements SpaceStore<P> {
     await this.batcher.submit({
       name: 'appendLog',
       weight: weightOf(records),
+      unhurried: options?.unhurried,
       arguments: (texts) => [log, records.map((record) => rowOf(record, texts)), capRow(cap)],
     });
   }
