@@ -28,7 +28,7 @@ const sizeOf = (space: string): number =>
 function boundYoungGeneration(): void {
   let factor = 2;
   new PerformanceObserver(() => {
-    const wanted = sizeOf('new_space') > 0.75 * YOUNG_BYTES ? 1 : 2;
+    const wanted = sizeOf('new_space') > 0.6 * YOUNG_BYTES ? 1 : 2;
     if (wanted !== factor) setFlagsFromString(`--semi-space-growth-factor=${(factor = wanted)}`);
   }).observe({ type: 'gc' });
 }

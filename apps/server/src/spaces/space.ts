@@ -4,9 +4,9 @@ import { messageCodec } from '../messages/codec';
 import type { Message } from '../messages/message';
 import { StaleDocuments, StoreUnavailable } from '../store/port';
 import type { DocumentChange, Refusal, SpaceHost, SpaceRecord, SpaceStore, Store } from '../store/port';
-import { weightOf, type DocumentRoom } from './document-room';
+import type { DocumentRoom } from './document-room';
 import { Documents } from './documents';
-import { EARLIER_VERSIONS, earlierVersionsCap } from './earlier-versions';
+import { EARLIER_VERSIONS, earlierVersionsCap, type EarlierVersion } from './earlier-versions';
 import { SETTINGS_KEY, spaceSettings, type SpaceSettings } from './settings';
 import { Sweeper } from './sweeper';
 import { Transaction } from './transaction';
@@ -149,9 +149,9 @@ export class Space extends EventEmitter<SpaceEvents> implements SpaceHost {
 
   private keepEarlierVersions({ replaced }: Transaction): void {
     const until = this.documents.revision;
-    const records = replaced.slice(-earlierVersionsCap.count).map((version) => ({
-      data: { ...version, until },
-      size: weightOf(version),
+    const records = replaced.slice(-earlierVersionsCap.count).map(([key, { value, revision, weight }]) => ({
+      data: { key, value, since: revision, until } satisfies EarlierVersion,
+      size: weight,
     }));
     this.inBackground(this.store.appendLog(EARLIER_VERSIONS, records, earlierVersionsCap));
   }

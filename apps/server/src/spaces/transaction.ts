@@ -2,13 +2,13 @@ import { AwsError } from '../aws/errors';
 import type { Commit, QueueSettings } from '../store/port';
 import { storeKey, type Collection } from './collection';
 import type { Documents } from './documents';
-import type { EarlierVersion } from './earlier-versions';
 import type { Space } from './space';
+import type { Versioned } from './table';
 
 /** Stages writes. They are committed only if no document that was read or written through it has changed meanwhile. */
 export class Transaction {
   /** What it replaces, in collections that keep earlier versions. */
-  readonly replaced: Omit<EarlierVersion, 'until'>[] = [];
+  readonly replaced: [key: string, row: Versioned<unknown>][] = [];
   /** Run in order once it has committed. */
   readonly afterwards: ((space: Space) => Promise<unknown>)[] = [];
   private readonly expected = new Map<string, number>();
@@ -49,19 +49,20 @@ export class Transaction {
   /** Undefined if there is nothing to do. */
   toCommit(): Commit | undefined {
     if (this.writes.size + this.opened.length + this.closed.length === 0) return undefined;
-    // Half of a surrogate pair has no UTF-8, so Redis would keep another key than this process does.
-    for (const key of this.expected.keys())
+    const commit: Commit = { expect: [], writes: [], open: this.opened, close: this.closed };
+    this.expected.forEach((revision, key) => {
+      // Half of a surrogate pair has no UTF-8, so Redis would keep another key than this process does.
       if (!key.isWellFormed()) throw new AwsError('InvalidParameterValue', 'A name is not valid Unicode.');
-    const writes = Array.from(this.writes, ([key, value]) => ({ key, value }));
-    return { expect: [...this.expected], writes, open: this.opened, close: this.closed };
+      commit.expect.push([key, revision]);
+    });
+    this.writes.forEach((value, key) => commit.writes.push({ key, value }));
+    return commit;
   }
 
   private write(collection: Collection<unknown>, key: string, value: unknown): void {
     const name = storeKey(collection, key);
     const row = this.documents.versioned(collection, key);
-    if (row && collection.keepsEarlierVersions && !this.writes.has(name)) {
-      this.replaced.push({ key: name, value: row.value, since: row.revision });
-    }
+    if (row && collection.keepsEarlierVersions && !this.writes.has(name)) this.replaced.push([name, row]);
     this.expected.set(name, row?.revision ?? 0);
     this.writes.set(name, value);
   }

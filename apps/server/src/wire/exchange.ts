@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AwsError } from '../aws/errors';
 import { sendInBurst } from './bursts';
-import { noteIfLarge } from './large-bodies';
+import { isLarge, noteIfLarge } from './large-bodies';
 import { queryProtocol, type Protocol } from './protocols';
 import { nextRequestId } from './request-ids';
 import { services, type Service } from './services';
@@ -28,8 +28,9 @@ export class Exchange {
   }
 
   private send(status: number, content: string | Buffer, headers: string[]): void {
+    noteIfLarge(content);
     // Node copies a text to put the headers ahead of it, which pays only for a small one.
-    const body = noteIfLarge(content) ? Buffer.from(content) : content;
+    const body = isLarge(content) ? Buffer.from(content) : content;
     headers.push(
       ...this.protocol.headers,
       'x-amzn-RequestId',

@@ -5,8 +5,8 @@ const LARGE_BYTES = 65_536;
 /** Tells whoever manages the process's heap of each large request or answer. */
 export const largeBodies = channel('fanlet.large-body');
 
-export function noteIfLarge({ length }: string | Buffer): boolean {
-  if (length <= LARGE_BYTES) return false;
-  largeBodies.publish(length);
-  return true;
+export const isLarge = ({ length }: string | Buffer): boolean => length > LARGE_BYTES;
+
+export function noteIfLarge(body: string | Buffer): void {
+  if (isLarge(body)) largeBodies.publish(body.length);
 }
