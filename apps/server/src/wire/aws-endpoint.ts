@@ -12,11 +12,10 @@ import { serveInBurst } from './bursts';
 import { Exchange } from './exchange';
 import { noteIfLarge } from './large-bodies';
 import { RequestReader, type ReadRequest } from './request-reader';
+import { free, joined } from './spent-bytes';
 
 /** Room for a message of 1 MiB in which every byte is escaped. */
 export const MAX_REQUEST_BYTES = 6 * 2 ** 20;
-
-const NO_BODY = Buffer.alloc(0);
 
 const tooLarge = (): AwsError =>
   new AwsError('RequestEntityTooLarge', `A request may have at most ${MAX_REQUEST_BYTES} bytes.`, 413);
@@ -54,7 +53,7 @@ export class AwsEndpoint {
     let size = 0;
     request.reader = (chunk) => {
       if (size > MAX_REQUEST_BYTES) return;
-      if (!chunk) this.serveSoon(exchange, chunks.length > 1 ? Buffer.concat(chunks) : (chunks[0] ?? NO_BODY));
+      if (!chunk) this.serveSoon(exchange, joined(chunks));
       else if ((size += chunk.length) <= MAX_REQUEST_BYTES) chunks.push(chunk);
       else exchange.refuse(tooLarge());
     };
@@ -84,6 +83,7 @@ export class AwsEndpoint {
       status = refusal.status;
       exchange.refuse(refusal);
     }
+    free(body);
     if (call) for (const hook of this.hooks.afterCall) hook(call.action.definition, status);
   }
 

@@ -5,6 +5,7 @@ import { isLarge, noteIfLarge } from './large-bodies';
 import { queryProtocol, type Protocol } from './protocols';
 import { nextRequestId } from './request-ids';
 import { services, type Service } from './services';
+import { free } from './spent-bytes';
 
 /** One request and its answer. It learns the protocol and the service as the request is read, so that an error has their shape. */
 export class Exchange {
@@ -39,6 +40,6 @@ export class Exchange {
       String(Buffer.byteLength(body)),
     );
     this.response.writeHead(status, headers);
-    sendInBurst(() => this.response.end(body));
+    sendInBurst(() => this.response.end(body, typeof body === 'string' ? undefined : () => free(body)));
   }
 }
