@@ -67,7 +67,7 @@ export class AwsEndpoint {
   }
 
   private serveSoon(exchange: Exchange, body: Buffer): void {
-    noteIfLarge(body);
+    noteIfLarge(body.length);
     serveInBurst(() => void this.serve(exchange, body));
   }
 

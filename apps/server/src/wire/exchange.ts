@@ -1,11 +1,10 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AwsError } from '../aws/errors';
 import { sendInBurst } from './bursts';
-import { isLarge, noteIfLarge } from './large-bodies';
-import { queryProtocol, type Protocol } from './protocols';
+import { noteIfLarge } from './large-bodies';
+import { queryProtocol, type Content, type Protocol } from './protocols';
 import { nextRequestId } from './request-ids';
 import { services, type Service } from './services';
-import { free } from './spent-bytes';
 
 /** One request and its answer. It learns the protocol and the service as the request is read, so that an error has their shape. */
 export class Exchange {
@@ -28,18 +27,17 @@ export class Exchange {
     this.send(error.status, this.protocol.error(this.service, error, this.requestId), headers);
   }
 
-  private send(status: number, content: string | Buffer, headers: string[]): void {
-    noteIfLarge(content);
-    // Node copies a text to put the headers ahead of it, which pays only for a small one.
-    const body = isLarge(content) ? Buffer.from(content) : content;
-    headers.push(
-      ...this.protocol.headers,
-      'x-amzn-RequestId',
-      this.requestId,
-      'Content-Length',
-      String(Buffer.byteLength(body)),
-    );
-    this.response.writeHead(status, headers);
-    sendInBurst(() => this.response.end(body, typeof body === 'string' ? undefined : () => free(body)));
+  private send(status: number, content: Content, headers: string[]): void {
+    let length = 0;
+    for (const piece of content) length += Buffer.byteLength(piece);
+    noteIfLarge(length);
+    headers.push(...this.protocol.headers, 'x-amzn-RequestId', this.requestId, 'Content-Length', String(length));
+    const { response } = this;
+    response.writeHead(status, headers);
+    sendInBurst(() => {
+      const last = content.pop();
+      for (const piece of content) response.write(piece);
+      response.end(last);
+    });
   }
 }

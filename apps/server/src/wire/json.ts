@@ -1,25 +1,45 @@
 import { CopyText } from '../messages/copy-text';
+import { LARGE_BYTES } from './large-bodies';
 
 /**
  * JSON.stringify, but for two things: a date is in seconds, and a message's text brings its own JSON, which ten
- * subscribers' copies share.
+ * subscribers' copies share. A large text stays a piece of its own, as joining it to the rest would copy it.
  */
-export function resultJson(value: unknown): string {
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
-  if (value instanceof CopyText) return value.json();
-  if (value instanceof Date) return String(value.getTime() / 1000);
+export function resultJson(value: unknown): string[] {
+  const pieces: string[] = [];
+  pieces.push(append('', value, pieces));
+  return pieces;
+}
 
-  let json = '';
-  if (Array.isArray(value)) {
-    for (const item of value) json += (json ? ',' : '') + resultJson(item);
-    return `[${json}]`;
+/** Gives the JSON since the last of the pieces. */
+function append(before: string, value: unknown, pieces: string[]): string {
+  if (typeof value === 'string') return before + quoted(value);
+  if (typeof value !== 'object' || value === null) return before + JSON.stringify(value);
+  if (value instanceof Date) return before + value.getTime() / 1000;
+  if (value instanceof CopyText) {
+    const text = value.json();
+    if (text.length <= LARGE_BYTES) return before + text;
+    pieces.push(before, text);
+    return '';
+  }
+
+  const isList = Array.isArray(value);
+  let json = before + (isList ? '[' : '{');
+  let comma = '';
+  if (isList) {
+    for (const item of value) {
+      json = append(json + comma, item, pieces);
+      comma = ',';
+    }
+    return `${json}]`;
   }
   for (const name in value) {
     const member = (value as Record<string, unknown>)[name];
-    if (member !== undefined)
-      json += `${json ? ',' : ''}${label(name)}${typeof member === 'string' ? quoted(member) : resultJson(member)}`;
+    if (member === undefined) continue;
+    json = append(json + comma + label(name), member, pieces);
+    comma = ',';
   }
-  return `{${json}}`;
+  return `${json}}`;
 }
 
 /** Most are names and ids, for which a test is quicker than a call into the engine. */

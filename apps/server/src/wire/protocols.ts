@@ -4,20 +4,23 @@ import { resultJson } from './json';
 import type { Service } from './services';
 import { errorXml, resultXml } from './xml';
 
+/** An answer's body, in one piece or several. */
+export type Content = (string | Buffer)[];
+
 /** How answers are written. */
 export interface Protocol {
   /** Names and values, alternating. */
   headers: string[];
-  result(service: Service, action: string, result: object | void, requestId: string): string | Buffer;
-  error(service: Service, error: AwsError, requestId: string): string | Buffer;
+  result(service: Service, action: string, result: object | void, requestId: string): Content;
+  error(service: Service, error: AwsError, requestId: string): Content;
   /** Whether clients look for the Query protocol's error code in a header. */
   namesQueryError: boolean;
 }
 
 export const queryProtocol: Protocol = {
   headers: ['Content-Type', 'text/xml'],
-  result: resultXml,
-  error: errorXml,
+  result: (service, action, result, requestId) => [resultXml(service, action, result, requestId)],
+  error: (service, error, requestId) => [errorXml(service, error, requestId)],
   namesQueryError: false,
 };
 
@@ -29,7 +32,7 @@ const errorDocument = (service: Service, error: AwsError): object => ({
 export const jsonProtocol: Protocol = {
   headers: ['Content-Type', 'application/x-amz-json-1.0'],
   result: (_service, _action, result) => resultJson(result ?? {}),
-  error: (service, error) => JSON.stringify(errorDocument(service, error)),
+  error: (service, error) => [JSON.stringify(errorDocument(service, error))],
   namesQueryError: true,
 };
 
@@ -59,8 +62,8 @@ export async function loadCborProtocol(): Promise<CborProtocol> {
   return {
     headers: ['Content-Type', 'application/cbor', 'smithy-protocol', 'rpc-v2-cbor'],
     parse: (body) => cbor.decode(body),
-    result: (_service, _action, result) => cbor.encode(withoutAbsent(result ?? {})),
-    error: (service, error) => cbor.encode(errorDocument(service, error)),
+    result: (_service, _action, result) => [cbor.encode(withoutAbsent(result ?? {}))],
+    error: (service, error) => [cbor.encode(errorDocument(service, error))],
     namesQueryError: true,
   };
 }
