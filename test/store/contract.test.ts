@@ -190,6 +190,16 @@ describe.each(['memory', ...REDIS_KINDS] as const)('the store contract, on %s', 
     expect(again.documents.size).toBe(0);
   });
 
+  test('an unhurried log entry is written though no call follows, and a read that follows finds it', async () => {
+    const { space } = await newSpace(running.store);
+    const append = (data: string) =>
+      space.appendLog('log', [{ data, size: 1 }], { count: 9, bytes: 9 }, { unhurried: true });
+    await append('alone');
+
+    const [, { entries }] = await Promise.all([append('followed'), space.readLog('log', { limit: 9 })]);
+    expect(entries.map(({ data }) => data)).toEqual(['alone', 'followed']);
+  });
+
   if (kind === 'memory') return;
 
   test('items that are leased in the script that stores them leave no hint, and the others do', async () => {

@@ -46,7 +46,7 @@ export interface Replica {
 }
 
 /** With the script's own budget for scans, this keeps it to a few milliseconds. */
-const MAX_WEIGHT = 600;
+const MAX_WEIGHT = 400;
 /** This many go at once, so that Redis works while the last batch is being answered. Fewer wait a turn for company. */
 const ENOUGH_CALLS = 8;
 /** So that their leases fit in one batch. */

@@ -15,7 +15,7 @@ import { SLICES_AT_ONCE, slicesOf } from './slices';
 /** Copying this many bytes through the script costs about as much as one item. */
 const BYTES_PER_WEIGHT = 2048;
 /** A sweep spends the script's own budget; this keeps a full batch of other calls from adding to it. */
-const SWEEP_WEIGHT = 500;
+const SWEEP_WEIGHT = 350;
 const STAGE_WEIGHT = 300;
 const PAYLOADS_PER_READ = 200;
 
