@@ -44,15 +44,24 @@ test.runIf(process.platform === 'linux')('serve ranks the threads that sign belo
   for (const id of pool) expect(getPriority(Number(id))).toBeGreaterThan(getPriority());
 });
 
-test('serve, which collects the garbage of large messages early, passes them on whole', async () => {
-  const { output } = launch(process.execPath, [FANLET, 'serve', '--port', '0']);
+const TELL_YOUNG_MB = `process.on('exit', () => {
+  const young = require('node:v8').getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space');
+  console.error((young.space_used_size + young.space_available_size) / 2 ** 20);
+});`;
+
+test('serve passes large messages on whole, and they do not make its young generation grow past 16 MiB', async () => {
+  const hook = join(folderWith({ 'young.cjs': TELL_YOUNG_MB }), 'young.cjs');
+  const { child, output, ended } = launch(process.execPath, ['--require', hook, FANLET, 'serve', '--port', '0']);
   await expect.poll(() => output.stdout).toContain('Console:');
   const aws = new Aws(/http:\S+:\d+/.exec(output.stdout)![0]);
   const [TopicArn, queue] = [await aws.topic(), await aws.queue()];
   await aws.subscribe(TopicArn, queue, { RawMessageDelivery: 'true' });
-  for (let at = 0; at < 40; at++) {
-    const Message = `"${at}" `.repeat(40_000);
-    await aws.sns.publish({ TopicArn, Message });
-    expect((await aws.take(queue, 1))[0]!.Body === Message).toBe(true);
-  }
+  const messages = Array.from({ length: 300 }, (_, at) => `"${at}é"`.padEnd(200_000, 'x'));
+  for (const Message of messages) await aws.sns.publish({ TopicArn, Message });
+
+  const received = await aws.take(queue, messages.length);
+  expect(received.filter(({ Body }, at) => Body === messages[at])).toHaveLength(messages.length);
+  child.kill();
+  await ended;
+  expect(Number(output.stderr.trim().split('\n').at(-1))).toBeLessThanOrEqual(16);
 });

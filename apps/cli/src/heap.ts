@@ -1,12 +1,9 @@
 import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
 import { PerformanceObserver } from 'node:perf_hooks';
 import { runInNewContext } from 'node:vm';
-import { largeBodies } from '@fanlet/server/wire/large-bodies';
 
-/** Both halves. V8 would let it grow to four times this, for little speed. */
-const YOUNG_BYTES = 32 * 2 ** 20;
-/** V8 would let them reach 64 MB. With less than this, too many are still in use, and are kept for a full collection. */
-const YOUNG_LARGE_BYTES = 24 * 2 ** 20;
+/** For each of its halves, and for new large strings. V8 would let it grow to four times this, for little speed. */
+const YOUNG_BYTES = 16 * 2 ** 20;
 /** How far the heap may grow past what is live before it is collected. V8 would allow 300. */
 const GROWTH_PERCENT = 100;
 
@@ -21,36 +18,30 @@ const FIRST_REST_MS = 200;
 /** Leaves room for a readiness probe or two. */
 const FIRST_REST_UTILIZATION = 0.2;
 
-const sizeOf = (space: string): number =>
-  getHeapSpaceStatistics().find(({ space_name }) => space_name === space)!.space_size;
+/** Not `space_size`, which counts only the pages in use. Large strings fill none, and yet make it grow. */
+function youngCapacity(): number {
+  const young = getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space')!;
+  return young.space_used_size + young.space_available_size;
+}
 
 /** V8 reads a size limit only as it starts, but it reads the growth factor each time that it grows. */
 function boundYoungGeneration(): void {
   let factor = 2;
   new PerformanceObserver(() => {
-    const wanted = sizeOf('new_space') > 0.6 * YOUNG_BYTES ? 1 : 2;
+    const wanted = youngCapacity() > 0.6 * YOUNG_BYTES ? 1 : 2;
     if (wanted !== factor) setFlagsFromString(`--semi-space-growth-factor=${(factor = wanted)}`);
   }).observe({ type: 'gc' });
 }
 
 let gc: NodeJS.GCFunction | undefined;
 
-function collect(options: { type: 'major' | 'minor'; flavor?: 'last-resort' }): void {
+/** Unlike an ordinary collection, this one also shrinks the heap. */
+function collectAll(): void {
   if (!gc) {
     setFlagsFromString('--expose-gc');
     gc = runInNewContext('gc') as NodeJS.GCFunction;
   }
-  gc(options);
-}
-
-/** Unlike an ordinary collection, this one also shrinks the heap. */
-const collectAll = (): void => collect({ type: 'major', flavor: 'last-resort' });
-
-/** Each large message leaves several large strings. Collected early, their pages are used again while still in cache. */
-function boundLargeStrings(): void {
-  largeBodies.subscribe(() => {
-    if (sizeOf('new_large_object_space') > YOUNG_LARGE_BYTES) collect({ type: 'minor' });
-  });
+  gc({ type: 'major', flavor: 'last-resort' });
 }
 
 /** V8 collects garbage only as it allocates, so an idle server would keep the memory of its busiest moment. */
@@ -88,7 +79,6 @@ export function keepHeapSmall(): void {
   // A collection of the young generation is so short that waking helper threads costs more than they save.
   setFlagsFromString('--no-parallel-scavenge');
   boundYoungGeneration();
-  boundLargeStrings();
   returnMemoryOfStart();
   returnMemoryWhenIdle();
 }

@@ -10,7 +10,6 @@ import { LOG, type Log } from '../config/log';
 import { SpaceGone, StaleDocuments, StoreFull, StoreUnavailable } from '../store/port';
 import { serveInBurst } from './bursts';
 import { Exchange } from './exchange';
-import { noteIfLarge } from './large-bodies';
 import { RequestReader, type ReadRequest } from './request-reader';
 import { free, joined } from './spent-bytes';
 
@@ -67,7 +66,6 @@ export class AwsEndpoint {
   }
 
   private serveSoon(exchange: Exchange, body: Buffer): void {
-    noteIfLarge(body.length);
     serveInBurst(() => void this.serve(exchange, body));
   }
 

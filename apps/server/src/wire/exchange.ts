@@ -1,7 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AwsError } from '../aws/errors';
 import { sendInBurst } from './bursts';
-import { noteIfLarge } from './large-bodies';
 import { queryProtocol, type Content, type Protocol } from './protocols';
 import { nextRequestId } from './request-ids';
 import { services, type Service } from './services';
@@ -30,7 +29,6 @@ export class Exchange {
   private send(status: number, content: Content, headers: string[]): void {
     let length = 0;
     for (const piece of content) length += Buffer.byteLength(piece);
-    noteIfLarge(length);
     headers.push(...this.protocol.headers, 'x-amzn-RequestId', this.requestId, 'Content-Length', String(length));
     const { response } = this;
     response.writeHead(status, headers);

@@ -1,5 +1,6 @@
 import { CopyText } from '../messages/copy-text';
-import { LARGE_BYTES } from './large-bodies';
+
+const LARGE_LENGTH = 65_536;
 
 /**
  * JSON.stringify, but for two things: a date is in seconds, and a message's text brings its own JSON, which ten
@@ -18,7 +19,7 @@ function append(before: string, value: unknown, pieces: string[]): string {
   if (value instanceof Date) return before + value.getTime() / 1000;
   if (value instanceof CopyText) {
     const text = value.json();
-    if (text.length <= LARGE_BYTES) return before + text;
+    if (text.length <= LARGE_LENGTH) return before + text;
     pieces.push(before, text);
     return '';
   }
