@@ -3,6 +3,7 @@ import { options, type Config } from '@fanlet/server/config/config';
 import type { Option as Setting } from '@fanlet/server/config/option';
 import { Option, type Command } from 'commander';
 import { keepHeapSmall } from '../heap';
+import { keepCodeOptimized } from '../optimized-code';
 import { favourEventLoop } from '../thread-priority';
 
 const words = (key: string): string[] => key.split(/(?=[A-Z])/);
@@ -66,6 +67,7 @@ async function serve(flags: Record<string, string[] | true | undefined>): Promis
   // Node saves it only at a clean exit, and test harnesses often kill their servers.
   flushCompileCache();
   keepHeapSmall();
+  keepCodeOptimized();
   // Some sandboxes refuse, which costs only a little speed.
   await favourEventLoop().catch(() => {});
   process.stdout.write(greeting(server.url, config));
