@@ -26,7 +26,8 @@ async function idleSpaces(install: Install, { scale }: Settings): Promise<Row> {
     const client = install.client.inSpace(`s${at}`);
     await roundTrip(client, await wire(client, { queues: 1, raw: true }));
   });
-  await sleep(REST_MS);
+  // The rest begins once each space has written the counts of this minute.
+  await sleep(60_000 - (Date.now() % 60_000) + REST_MS);
   const { service, redis } = await install.cpuOf(() => sleep(4000, 4_000_000 / 100));
   return {
     Spaces: count,

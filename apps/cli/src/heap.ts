@@ -11,8 +11,6 @@ const TICK_MS = 5000;
 const IDLE_UTILIZATION = 0.005;
 /** Collecting also discards optimized code, which a pause between two tests should not cost. */
 const IDLE_TICKS = 6;
-/** A heap under this has little to give back. */
-const SMALL_HEAP_BYTES = 48 * 2 ** 20;
 
 const FIRST_REST_MS = 200;
 /** Leaves room for a readiness probe or two. */
@@ -48,7 +46,7 @@ function collectAll(): void {
 function returnMemoryWhenIdle(): void {
   let last = performance.eventLoopUtilization();
   let idleTicks = 0;
-  let hasWorked = false;
+  let hasWorked = true;
   let notBefore = 0;
   setInterval(() => {
     idleTicks = performance.eventLoopUtilization(last).utilization < IDLE_UTILIZATION ? idleTicks + 1 : 0;
@@ -57,7 +55,6 @@ function returnMemoryWhenIdle(): void {
     const start = performance.now();
     if (!hasWorked || idleTicks < IDLE_TICKS || start < notBefore) return;
     hasWorked = false;
-    if (process.memoryUsage().heapTotal < SMALL_HEAP_BYTES) return;
     collectAll();
     last = performance.eventLoopUtilization();
     // A large live heap takes long to collect, so it is collected seldom.
