@@ -13,6 +13,8 @@ const IDLE_UTILIZATION = 0.005;
 const IDLE_TICKS = 6;
 
 const FIRST_REST_MS = 200;
+/** On a slow machine, the first call alone can fill the first of them. */
+const FIRST_REST_TRIES = 3;
 /** Leaves room for a readiness probe or two. */
 const FIRST_REST_UTILIZATION = 0.2;
 
@@ -63,10 +65,11 @@ function returnMemoryWhenIdle(): void {
 }
 
 /** Starting leaves 8 MB of garbage. A server that is put to work at once is not held up for it. */
-function returnMemoryOfStart(): void {
+function returnMemoryOfStart(tries = FIRST_REST_TRIES): void {
   const start = performance.eventLoopUtilization();
   setTimeout(() => {
     if (performance.eventLoopUtilization(start).utilization < FIRST_REST_UTILIZATION) collectAll();
+    else if (tries > 1) returnMemoryOfStart(tries - 1);
   }, FIRST_REST_MS).unref();
 }
 
